@@ -56,10 +56,14 @@ func capacityPanel(e capacity.Evidence, predictions []capacity.Prediction, wides
 			panel.Series = append(panel.Series, fit)
 		}
 	}
+	fitted := "levels fitted"
+	if e.Steady != nil {
+		fitted = "levels fitted, from bursts"
+	}
 	for _, group := range []struct {
 		name   string
 		levels []capacity.Level
-	}{{"levels fitted", e.Levels}, {"saturated", e.Saturated}} {
+	}{{fitted, e.Levels}, {"saturated", e.Saturated}} {
 		means := Series{Name: group.name, Kind: Points}
 		for _, l := range group.levels {
 			means.X, means.Y = append(means.X, l.Load), append(means.Y, l.Use/axis.unit)

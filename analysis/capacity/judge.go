@@ -41,49 +41,65 @@ func holdoutError(m Model, levels []Level, seed uint64) float64 {
 	return math.Sqrt(sum / weight)
 }
 
-// A rival replaces the linear model only if its holdout error is under this share
-// of the linear model's. A few noisy levels often favour the wrong model a
-// little, and a wrong bend costs much at a distance.
+// A rival replaces the simplest model only if its holdout error is under this share
+// of that model's. A few noisy levels often favour the wrong model a little, and
+// a wrong bend costs much at a distance.
 const clearlyBetter = 0.5
+
+// shortBursts is how much more the lower levels may cost than the higher ones
+// merely because their bursts run out of work. That bend does not go on.
+const shortBursts = 0.25
 
 // choose returns the index of the default among predictions in the order of
 // [Models]. A model that levels off is trusted only as far as it was tested.
 func choose(predictions []Prediction, testedReach float64) int {
 	const negligible = 1e-3
-	linear := predictions[0]
-	chosen, least := 0, clearlyBetter*linear.HoldoutError-negligible
+	simplest := predictions[0]
+	chosen, least := 0, clearlyBetter*simplest.HoldoutError-negligible
 	for i, p := range predictions {
-		untested := p.Model.levelsOff() && linear.Reach > testedReach
-		if p.HoldoutError < least && p.Hosts > 0 && !untested {
+		untested := p.Model.levelsOff() && simplest.Reach > testedReach
+		hopeful := simplest.Model == Proportional && p.PerHost > simplest.PerHost && simplest.HoldoutError < shortBursts
+		if p.HoldoutError < least && p.Hosts > 0 && !untested && !hopeful {
 			chosen, least = i, p.HoldoutError
 		}
 	}
 	return chosen
 }
 
-// margin returns the half-width of a 95 % interval for the log of the load at a
-// use. It joins two errors as independent:
+// burstError is how far the cost in bursts lies from that on a busy host, as a
+// standard deviation of its log.
+const burstError = 0.07
+
+// margin returns the half-width of a 95 % interval for the log of the load per
+// host. It joins these errors as independent:
 //
 //   - noise: the jackknife's standard error over the levels, times Student's t;
 //   - a wrong shape: the holdout error, which arose over about the root of the
 //     tested reach, scaled to the real reach in logs and taken as one standard
-//     deviation.
+//     deviation. Bursts already show the cost at that reach, so the proportional
+//     model's is not scaled;
+//   - [burstError], if the levels come from bursts.
 //
 // It is NaN with fewer than three levels.
-func margin(m Model, levels []Level, use, load float64, seed uint64) float64 {
-	n := len(levels)
+func margin(m Model, e Evidence, load float64, seed uint64) float64 {
+	levels, n := e.Levels, len(e.Levels)
 	if n < 3 {
 		return math.NaN()
 	}
 	logs := make([]float64, n)
 	for i := range levels {
-		logs[i] = math.Log(m.fit(slices.Delete(slices.Clone(levels), i, i+1), seed)(use))
+		logs[i] = math.Log(m.fit(slices.Delete(slices.Clone(levels), i, i+1), seed)(e.Usable))
 	}
 	t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 2)}.Quantile(0.975)
 	noise := t * math.Sqrt(float64(n-1)*stat.PopVariance(logs, nil))
 	shape := 0.0
 	if reach := load / highestLoad(levels); reach > 1 && n >= fewestToJudge {
-		shape = 1.96 * holdoutError(m, levels, seed) * math.Log(reach) / math.Log(math.Sqrt(holdoutReach(levels)))
+		if shape = 1.96 * holdoutError(m, levels, seed); m != Proportional {
+			shape *= math.Log(reach) / math.Log(math.Sqrt(holdoutReach(levels)))
+		}
+	}
+	if e.inBursts() {
+		shape = math.Hypot(shape, 1.96*burstError)
 	}
 	if width := math.Hypot(noise, shape); !math.IsNaN(width) {
 		return width

@@ -12,14 +12,15 @@ type Model string
 
 // The models.
 const (
-	Linear Model = "linear"
-	Power  Model = "power"
-	SVR    Model = "svr"
-	MLP    Model = "mlp"
+	Proportional Model = "proportional"
+	Linear       Model = "linear"
+	Power        Model = "power"
+	SVR          Model = "svr"
+	MLP          Model = "mlp"
 )
 
 // Models lists the models, simplest first.
-var Models = []Model{Linear, Power, SVR, MLP}
+var Models = []Model{Proportional, Linear, Power, SVR, MLP}
 
 // A Curve gives the load at which a resource has a given use. It is +Inf where
 // no load leads to that use.
@@ -28,6 +29,8 @@ type Curve func(use float64) (load float64)
 // fit needs two levels or more.
 func (m Model) fit(levels []Level, seed uint64) Curve {
 	switch m {
+	case Proportional:
+		return fitProportion(levels).inverse
 	case Power:
 		return fitPower(levels).inverse
 	case SVR:
@@ -37,6 +40,15 @@ func (m Model) fit(levels []Level, seed uint64) Curve {
 	default:
 		return fitCost(levels).inverse
 	}
+}
+
+// on returns the model that stands for m on a resource. Only the cost in bursts
+// is proportional: steady use has a fixed part, and memory a large one.
+func (m Model) on(e Evidence) Model {
+	if m == Proportional && !e.inBursts() {
+		return Linear
+	}
+	return m
 }
 
 // levelsOff reports whether the model's load stops rising away from the data,
@@ -66,9 +78,16 @@ func fitCost(levels []Level) line {
 	case !(l.slope > 0) || slices.Min(uses) == slices.Max(uses):
 		l = line{base: stat.Mean(uses, weights)}
 	case l.base < 0:
-		l.base, l.slope = stat.LinearRegression(loads, uses, weights, true)
+		l = fitProportion(levels)
 	}
 	return l
+}
+
+// fitProportion fits use = slope·load by least squares, in which the high levels count most.
+func fitProportion(levels []Level) line {
+	loads, uses, weights := columnsOf(levels)
+	_, slope := stat.LinearRegression(loads, uses, weights, true)
+	return line{slope: slope}
 }
 
 // A powerLaw is a line through log use against log load.

@@ -26,12 +26,18 @@ func Predict(prerun Prerun, q Question) (*Answer, error) {
 	case !(tightest.LinearLimit > 0):
 		return nil, fmt.Errorf("the generator needs more %s than is usable on this host before it makes any load", tightest.Resource)
 	}
-	for _, m := range Models {
+	models := Models
+	if !slices.ContainsFunc(a.Evidence, Evidence.inBursts) {
+		models = Models[1:]
+	}
+	for _, m := range models {
 		a.Predictions = append(a.Predictions, a.predict(m, tightest, q))
 	}
 	chosen := choose(a.Predictions, holdoutReach(tightest.Levels))
 	if q.Model != "" {
-		chosen = slices.Index(Models, q.Model)
+		if chosen = slices.Index(models, q.Model); chosen < 0 {
+			return nil, fmt.Errorf("the %s model needs bursts, and none are used from this pre-run", q.Model)
+		}
 	}
 	first := a.Predictions[chosen]
 	if first.Hosts == 0 {
@@ -70,7 +76,10 @@ func (a *Answer) gather(prerun Prerun, q Question) error {
 			return fmt.Errorf("the pre-run is too narrow to tell: %s was measured at a load of %.6g only; use five levels or more", r, all[0].Load)
 		}
 		e := Evidence{Resource: r, Samples: prerun.Use[r], Levels: all[:kept], Saturated: all[kept:]}
-		e.Usable = q.Host[r] * cmp.Or(q.Usable[r], DefaultUsable)
+		share := cmp.Or(q.Usable[r], DefaultUsable)
+		if e.Usable = q.Host[r] * share; r == CPU {
+			a.useBursts(&e, prerun.Bursts, measured[r], share)
+		}
 		e.LinearLimit = fitCost(e.Levels).inverse(e.Usable)
 		if exceeds(all, measured[r]) {
 			a.notef("the pre-run used more %s than this host has; check the units (cores, bytes, bytes a second)", r)
@@ -93,23 +102,23 @@ func (a *Answer) predict(m Model, tightest Evidence, q Question) Prediction {
 	limit, limitModel := tightest, m
 	for _, e := range a.Evidence {
 		load, model := e.LinearLimit, Linear
-		if m == Linear || e.LinearLimit <= contention*tightest.LinearLimit {
-			p.FitTime += timed(q.Now, func() { p.Curves[e.Resource] = m.fit(e.Levels, q.Seed) })
-			load, model = p.Curves[e.Resource](e.Usable), m
+		if own := m.on(e); own == Linear || own == Proportional || e.LinearLimit <= contention*tightest.LinearLimit {
+			p.FitTime += timed(q.Now, func() { p.Curves[e.Resource] = own.fit(e.Levels, q.Seed) })
+			load, model = p.Curves[e.Resource](e.Usable), own
 		}
 		if load < p.PerHost || math.IsNaN(load) {
 			p.PerHost, limit, limitModel = load, e, model
 		}
 	}
 	// All models are judged on one resource, so that their errors compare.
-	p.HoldoutError = holdoutError(m, tightest.Levels, q.Seed)
+	p.HoldoutError = holdoutError(m.on(tightest), tightest.Levels, q.Seed)
 	if p.Hosts = hostsFor(q.Load, p.PerHost); p.Hosts == 0 {
 		nan := math.NaN()
 		p.PerHost, p.PerHostLow, p.PerHostHigh, p.Reach = nan, nan, nan, nan
 		return p
 	}
 	p.Limit, p.Reach = limit.Resource, p.PerHost/highestLoad(limit.Levels)
-	spread := math.Exp(margin(limitModel, limit.Levels, limit.Usable, p.PerHost, q.Seed))
+	spread := math.Exp(margin(limitModel, limit, p.PerHost, q.Seed))
 	if spread > widestSpread {
 		spread = math.NaN()
 	}
@@ -127,7 +136,7 @@ func (a *Answer) sustained() float64 {
 	least := math.Inf(1)
 	for _, e := range a.Evidence {
 		load := 0.0
-		for _, l := range e.Levels {
+		for _, l := range e.asMeasured() {
 			if l.Use > e.Usable {
 				break
 			}

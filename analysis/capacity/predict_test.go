@@ -45,7 +45,7 @@ func TestAnswers(t *testing.T) {
 			Amounts{CPU: 1}, nil, Linear, 400, 25, CPU, "saturated from a load of 500"},
 		"one core of four": {cpuOnly(measured(8, func(load float64) float64 { return min(load/500, 1) })),
 			Amounts{CPU: 4}, nil, Linear, 1600, 7, CPU, "stopped rising at 1 cores"},
-		"target was full": {Prerun{both.Use, measured(6, func(load float64) float64 { return min(load, 350) })},
+		"target was full": {Prerun{Use: both.Use, Throughput: measured(6, func(load float64) float64 { return min(load, 350) })},
 			Amounts{CPU: 2}, nil, Linear, 3000, 4, CPU, "no more requests"},
 		"one core throughout": {Prerun{Use: map[Resource][]Sample{CPU: measured(6, func(float64) float64 { return 1 }), Memory: both.Use[Memory]}},
 			Amounts{CPU: 4, Memory: 1500}, nil, Linear, 1000, 10, Memory, "saturated throughout"},

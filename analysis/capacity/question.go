@@ -84,6 +84,8 @@ type Evidence struct {
 	Samples  []Sample
 	// Levels were fitted, and Saturated were left out.
 	Levels, Saturated []Level
+	// Steady holds the means of Samples where Levels come from bursts, and is otherwise nil.
+	Steady []Level
 	// Usable is the amount at which a host counts as full.
 	Usable float64
 	// LinearLimit is the load at which the linear model reaches that; +Inf for never.
@@ -94,6 +96,7 @@ type Evidence struct {
 type Answer struct {
 	Load float64
 	// Predictions has the chosen model first, and then the rest of [Models].
+	// [Proportional] is among them only if bursts were used.
 	Predictions []Prediction
 	Evidence    []Evidence
 	Notes       []string

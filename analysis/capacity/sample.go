@@ -32,6 +32,8 @@ type Prerun struct {
 	// Throughput holds the requests completed per second, when load is users.
 	// It is optional, and serves only to notice saturation.
 	Throughput []Sample
+	// Bursts are optional too, and refine the use of CPU.
+	Bursts []Burst
 }
 
 // Level is the mean of the samples at about the same load.

@@ -42,7 +42,7 @@ A PRERUN is any of:
   the results of JMeter, k6 or Locust, with a log from dstat or sadf -d or a table of
   resource use over time.
 
-Four models are fitted. The first row is the one chosen for predicting the highest
+Several models are fitted. The first row is the one chosen for predicting the highest
 levels best from the lower ones.`,
 		Example: `  faultline capacity prerun --load 10000 --host cpu=2,memory=4GiB --plot capacity.svg
   faultline capacity results.jtl dstat.csv --load 10000 --host cpu=4,memory=8GiB,network=1Gbit

@@ -22,7 +22,11 @@ process tree and the host's network traffic, and stores a run for 'faultline cap
 
 COMMAND is one shell line. In it, {load} stands for the level and {duration} for the
 seconds it should run; it is stopped once the level has been measured. Choose five or
-more evenly spaced levels, the highest of which uses about a third of the host.`,
+more evenly spaced levels, the highest of which uses about a third of the host.
+
+On Linux, each level ends in bursts: the command is paused for two thirds of the time,
+so that it works as it would on a busy host, where a request costs less. The target gets
+those requests in bunches, and the latencies that the command reports mean nothing.`,
 		Example: `  faultline capacity probe 'k6 run --vus {load} --duration {duration}s script.js' \
       --levels 50,100,150,200,250,300 -o prerun
   faultline capacity probe 'locust --headless -u {load} -r {load} -t {duration}s' \
@@ -30,6 +34,9 @@ more evenly spaced levels, the highest of which uses about a third of the host.`
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			probe.Command = args[0]
+			if loadtest.CanBurst && !command.Flags().Changed("bursts") {
+				probe.Bursts = probe.Hold
+			}
 			if err := probe.Check(); err != nil {
 				return usagef("%v", err)
 			}
@@ -37,6 +44,13 @@ more evenly spaced levels, the highest of which uses about a third of the host.`
 				return err
 			}
 			probe.OnLevel = func(load, cores float64) { a.notef("load %g used %.3f cores", load, cores) }
+			noted := map[string]bool{}
+			probe.OnNote = func(note string) {
+				if !noted[note] {
+					noted[note] = true
+					a.notef("%s", note)
+				}
+			}
 			r, failure := probe.Run(command.Context())
 			if r == nil {
 				return failure
@@ -55,6 +69,7 @@ more evenly spaced levels, the highest of which uses about a third of the host.`
 	choiceVar(flags, &probe.Unit, "unit", loadtest.Units, "what a level counts (requests are per second)")
 	flags.DurationVar(&probe.Warmup, "warmup", 5*time.Second, "time to leave out at the start of each level")
 	flags.DurationVar(&probe.Hold, "hold", 15*time.Second, "time to measure each level for")
+	flags.DurationVar(&probe.Bursts, "bursts", 0, "time to measure each level in bursts for; 0 for none (default: as long as --hold, on Linux)")
 	flags.DurationVar(&probe.Step, "step", time.Second, "time between rows")
 	flags.Float64Var(&probe.StopAtCores, "stop-at", 0, "try no higher level once one uses this many `cores`")
 	flags.StringVarP(&output, "output", "o", "", "the run's `folder`")

@@ -17,6 +17,12 @@ k6-*) generator="k6 run --quiet --address 127.0.0.1:0 -e SERVER=http://$address 
 *) generator="locust --headless --only-summary -H http://$address -u {load} -r {load} -t {duration}s -f '$here/scripts/$script.py'" ;;
 esac
 
+# A pre-run has the probe's defaults. A ramp measures the limit itself, so it needs no bursts.
+options=()
+if [ "$kind" = ramp ]; then
+	options=(--bursts 0 --stop-at 0.95)
+fi
+
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 if [ -z "${SERVER:-}" ]; then
@@ -30,4 +36,4 @@ sleep 0.3
 kill -0 $server # it ends at once if the port is taken
 
 taskset -c 0 "${FAULTLINE:-faultline}" capacity probe "taskset -c 1 $generator" --unit $unit --levels "$levels" \
-	--warmup 2s --hold 5s --stop-at 0.8 --force -o "$output/$script/$kind"
+	"${options[@]}" --force -o "$output/$script/$kind"

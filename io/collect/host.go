@@ -20,9 +20,10 @@ const HostName = "host"
 
 // hostSource measures the whole machine.
 type hostSource struct {
-	notes *notebook
-	cores float64
-	disks []string
+	notes        *notebook
+	cores        float64
+	disks        []string
+	countPackets bool
 
 	cpuBefore *cpu.TimesStat
 	counters  map[resource]counter
@@ -34,12 +35,12 @@ type counter struct {
 	at    time.Time
 }
 
-func newHostSource(notes *notebook) *hostSource {
+func newHostSource(countPackets bool, notes *notebook) *hostSource {
 	// NumCPU alone would count only the cores that this process may use.
 	cores, _ := cpu.Counts(true)
 	return &hostSource{
 		notes: notes, cores: float64(max(cores, runtime.NumCPU())),
-		disks: wholeDisks(), counters: map[resource]counter{},
+		disks: wholeDisks(), countPackets: countPackets, counters: map[resource]counter{},
 	}
 }
 
@@ -82,6 +83,9 @@ func (s *hostSource) sample(ctx context.Context, _ time.Time) []reading {
 	if len(interfaces) == 1 {
 		addRate(networkIn, interfaces[0].BytesRecv)
 		addRate(networkOut, interfaces[0].BytesSent)
+		if s.countPackets {
+			addRate(packets, interfaces[0].PacketsRecv+interfaces[0].PacketsSent)
+		}
 	}
 	if err := errors.Join(cpuErr, memoryErr, diskErr, networkErr); err != nil && ctx.Err() == nil {
 		s.notes.addf("host", "measuring the host failed in part: %v", err)

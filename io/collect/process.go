@@ -18,11 +18,18 @@ const (
 	MemoryUsage = "Memory Usage"
 	NetworkIn   = "Network In"
 	NetworkOut  = "Network Out"
+	// NetworkPackets is there only with [Options.Packets].
+	NetworkPackets = "Network Packets"
 )
 
 // ProcessColumn returns the name of a column of a component's processes.
 func ProcessColumn(component, quantity string) string {
 	return resource{name: quantity}.metric(run.ContainerLayer, component).Name
+}
+
+// HostColumn returns the name of a column of this machine.
+func HostColumn(quantity string) string {
+	return resource{name: quantity}.metric(run.NodeLayer, HostName).Name
 }
 
 // A resource is a column that processes or the host have.
@@ -40,6 +47,7 @@ var (
 	diskWrite   = resource{"Disk Write", run.DiskSignal, "bytes/s"}
 	networkIn   = resource{NetworkIn, run.NetworkSignal, "bytes/s"}
 	networkOut  = resource{NetworkOut, run.NetworkSignal, "bytes/s"}
+	packets     = resource{NetworkPackets, "packets", "1/s"}
 	openFiles   = resource{"Open Files", run.SocketSignal, "count"}
 	threads     = resource{"Threads", "threads", "count"}
 )

@@ -30,6 +30,8 @@ type Options struct {
 	Rows int
 	// Seed decides the load's targets, arrivals and wave.
 	Seed uint64
+	// Packets adds the packets a second, in and out together, to the host's columns.
+	Packets bool
 	// OnRow and OnNote, when set, are called as the recording goes and must be quick.
 	OnRow  func(Row)
 	OnNote func(string)
@@ -94,7 +96,7 @@ func (r *Recording) openSources(config Config) error {
 		r.sources = append(r.sources, newProcessSource(config.Processes, r.notes))
 	}
 	if config.Host {
-		r.sources = append(r.sources, newHostSource(r.notes))
+		r.sources = append(r.sources, newHostSource(r.options.Packets, r.notes))
 	}
 	if len(config.Scrape) > 0 {
 		s, err := newScraper(config.Scrape, config.Rules, r.notes)

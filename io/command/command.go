@@ -67,6 +67,7 @@ func (c Command) Run(ctx context.Context) error {
 // Process is a command that has been started.
 type Process struct {
 	pid    int
+	family *family
 	cancel context.CancelFunc
 	done   chan struct{}
 	err    error
@@ -87,7 +88,7 @@ func (c Command) Start(ctx context.Context) (*Process, error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	p := &Process{pid: shell.Process.Pid, cancel: cancel, done: make(chan struct{})}
+	p := &Process{pid: shell.Process.Pid, family: family, cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
 		defer cancel()

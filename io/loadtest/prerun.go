@@ -149,6 +149,7 @@ func (p *Prerun) add(r *recording, joined bool, o Options) error {
 	for resource, use := range r.use {
 		p.Use[resource] = append(p.Use[resource], r.samples(rows, use)...)
 	}
+	p.Bursts = append(p.Bursts, r.bursts...)
 	if r.unit == Users {
 		p.Throughput = append(p.Throughput, r.samples(rows, r.requests)...)
 	}

@@ -23,7 +23,8 @@ type recording struct {
 	load, users, requests []float64
 	use                   map[capacity.Resource][]float64
 
-	columns []run.Metric // of a table
+	columns []run.Metric     // of a table
+	bursts  []capacity.Burst // of a probe
 
 	unit Unit // of load; "" if the file does not say
 	tool Tool // "" for a table
@@ -118,5 +119,9 @@ func openRun(ctx context.Context, path string, o Options) (*recording, error) {
 		return nil, err
 	}
 	r.warm = stored.Source == probeSource
+	// Any other CPU column, such as the host's, was not paused or holds the idle loops.
+	if named := o.Columns[string(capacity.CPU)]; named == "" || sameName(named)(run.Metric{Name: generatorCPU}) {
+		r.bursts = burstsIn(stored.Metrics)
+	}
 	return r, nil
 }

@@ -1,0 +1,105 @@
+package capacity
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// A Burst tells what a level costs on a busy host. A request takes up to twice
+// the CPU time on a core that has been idle, so low levels overstate the cost
+// near the limit. A generator that is paused and let run by turns works off its
+// backlog as a busy one does. It also gets less done, which its traffic tells.
+type Burst struct {
+	Load float64
+	// CPU is the mean use in cores, pauses included.
+	CPU float64
+	// Traffic is the host's during the bursts, and SteadyTraffic at the same
+	// load without pauses, in any one unit.
+	Traffic, SteadyTraffic float64
+}
+
+// busyShare is the share of the cores from which on a request costs what it does in a burst.
+const busyShare = 0.8
+
+// useBursts replaces the steady levels of CPU use with what they would use at
+// the cost that holds at the usable share, if the bursts tell that better.
+func (a *Answer) useBursts(e *Evidence, bursts []Burst, measuredCores, usableShare float64) {
+	const nearLimit, fewest = 0.75, 2
+	top := e.Levels[len(e.Levels)-1]
+	topShare := top.Use / measuredCores
+	bursts = slices.DeleteFunc(slices.Clone(bursts), func(b Burst) bool {
+		return b.Load > top.Load || math.IsNaN(b.Load+b.CPU+b.Traffic+b.SteadyTraffic)
+	})
+	if len(bursts) < fewest || topShare >= nearLimit*min(usableShare, busyShare) {
+		return
+	}
+	busy := busyLevels(bursts)
+	if len(busy) < fewest {
+		a.notef("the bursts are left out, since the host's network traffic did not follow the load; the answer may ask for too many hosts")
+		return
+	}
+	// Below the busy share, the cost lies between the top level's and the bursts'.
+	idleness := max(0, (busyShare-usableShare)/(busyShare-topShare))
+	factor := 1 + idleness*(top.Use/fitProportion(busy).at(top.Load)-1)
+	for i := range busy {
+		busy[i].Use *= factor
+	}
+	e.Steady, e.Levels = e.Levels, busy
+}
+
+// busyLevels scales each burst's CPU use up to the level's whole work:
+//
+//	use = CPU × (steady traffic − background) / (burst traffic − background)
+//
+// Other traffic during a burst would make it look cheap, so one that seems to get
+// much more of its work done than the rest, or than all of it, is passed over.
+func busyLevels(bursts []Burst) []Level {
+	const mostGain = 1.2
+	background, followsLoad := backgroundTraffic(bursts)
+	if !followsLoad {
+		return nil
+	}
+	done := make([]float64, len(bursts))
+	for i, b := range bursts {
+		done[i] = max(0, b.Traffic-background) / (b.SteadyTraffic - background)
+	}
+	usual := min(1, stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(done)), nil))
+	var busy []Sample
+	for i, b := range bursts {
+		if done[i] > 0 && done[i] < mostGain*usual {
+			busy = append(busy, Sample{b.Load, b.CPU / done[i]})
+		}
+	}
+	return levelsOf(busy)
+}
+
+// backgroundTraffic returns the base of a line through steady traffic against load.
+// Traffic is no measure of work if that line fits badly or hardly rises.
+func backgroundTraffic(bursts []Burst) (background float64, followsLoad bool) {
+	const mostScatter, mostBackground = 0.15, 0.25
+	var steady []Sample
+	for _, b := range bursts {
+		steady = append(steady, Sample{b.Load, b.SteadyTraffic})
+	}
+	levels := levelsOf(steady)
+	if len(levels) < 2 {
+		return 0, false
+	}
+	traffic := fitCost(levels)
+	lowest, highest := traffic.at(levels[0].Load), traffic.at(highestLoad(levels))
+	scatter := math.Sqrt(squaredError(levels, traffic.at) / float64(len(bursts)))
+	return traffic.base, traffic.base < mostBackground*highest && scatter < mostScatter*(lowest+highest)/2
+}
+
+// inBursts reports whether the levels were taken from bursts.
+func (e Evidence) inBursts() bool { return e.Steady != nil }
+
+// asMeasured returns the levels at a steady pace.
+func (e Evidence) asMeasured() []Level {
+	if e.inBursts() {
+		return e.Steady
+	}
+	return e.Levels
+}

@@ -1,0 +1,34 @@
+package command
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/faultline-dev/faultline/io/wait"
+)
+
+// Pulse pauses the command and its children, and lets them run, by turns until
+// ctx or the command ends. It leaves them running.
+func (p *Process) Pulse(ctx context.Context, paused, running time.Duration) {
+	members := p.family.members()
+	for until := time.Now(); !p.ended(); {
+		p.family.signal(members, unix.SIGSTOP)
+		until = until.Add(paused)
+		wait.Until(ctx, until)
+		p.family.signal(members, unix.SIGCONT)
+		if until = until.Add(running); !wait.Until(ctx, until) {
+			return
+		}
+	}
+}
+
+func (p *Process) ended() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
+}
