@@ -58,7 +58,7 @@ func capacityPanel(e capacity.Evidence, predictions []capacity.Prediction, wides
 	}
 	fitted := "levels fitted"
 	if e.Steady != nil {
-		fitted = "levels fitted, from bursts"
+		fitted = "levels at their cost in bursts"
 	}
 	for _, group := range []struct {
 		name   string
