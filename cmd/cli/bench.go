@@ -115,7 +115,7 @@ func (c *benchCommand) options() (options bench.Options, err error) {
 	if options.Rank, err = c.ranking.rankOptions(); err != nil {
 		return options, err
 	}
-	options.Incident, err = c.ranking.incidentOptions()
+	options.Incident, err = c.ranking.incidentOptions(nil)
 	return options, err
 }
 

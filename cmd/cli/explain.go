@@ -97,11 +97,11 @@ func (c *explainCommand) pose(ctx context.Context, path string) (*rank.Case, err
 	if err != nil {
 		return nil, err
 	}
-	options, err := c.ranking.incidentOptions()
+	r, err := c.ranking.input.run(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	r, err := c.ranking.input.run(ctx, path)
+	options, err := c.ranking.incidentOptions(r)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/faultline-dev/faultline/analysis/incident"
 	"github.com/faultline-dev/faultline/analysis/rank"
+	"github.com/faultline-dev/faultline/analysis/run"
 	"github.com/faultline-dev/faultline/analysis/score"
 	"github.com/faultline-dev/faultline/analysis/weight"
 	"github.com/faultline-dev/faultline/io/goals"
@@ -95,9 +96,11 @@ func (f *rankFlags) rankOptions() (rank.Options, error) {
 	return rank.Options{Search: search, Weights: f.weights, Seed: f.app.seed, Jobs: f.app.jobs}, err
 }
 
-func (f *rankFlags) incidentOptions() (options incident.Options, err error) {
+// incidentOptions takes the run if there is just one, since a bare time of day means something only in a table.
+func (f *rankFlags) incidentOptions(only *run.Run) (options incident.Options, err error) {
 	options = f.incident
 	options.Seed, options.Jobs = f.app.seed, f.app.jobs
+	_, timeOfDay := cell.Clock(strings.TrimSpace(f.onset))
 	switch row, byRow := strings.CutPrefix(strings.ToLower(f.onset), "row:"); {
 	case f.onset == "":
 	case strings.EqualFold(f.onset, "detect"):
@@ -106,6 +109,10 @@ func (f *rankFlags) incidentOptions() (options incident.Options, err error) {
 		options.OnsetRow = new(int)
 		if *options.OnsetRow, err = strconv.Atoi(strings.TrimSpace(row)); err != nil || *options.OnsetRow < 0 {
 			return options, usagef("--onset: %q is not a row number", row)
+		}
+	case timeOfDay && only != nil:
+		if options.OnsetTime, err = f.input.onset(f.onset, only); err != nil {
+			return options, err
 		}
 	default:
 		if options.OnsetTime, err = cell.Time(f.onset, f.input.options().Time); err != nil {
