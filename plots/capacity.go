@@ -57,7 +57,7 @@ func capacityPanel(e capacity.Evidence, predictions []capacity.Prediction, wides
 		}
 	}
 	fitted := "levels fitted"
-	if e.Steady != nil {
+	if e.InBursts() {
 		fitted = "levels at their cost in bursts"
 	}
 	for _, group := range []struct {

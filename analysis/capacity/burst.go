@@ -26,18 +26,18 @@ const busyShare = 0.8
 // useBursts replaces the steady levels of CPU use with what they would use at
 // the cost that holds at the usable share, if the bursts tell that better.
 func (a *Answer) useBursts(e *Evidence, bursts []Burst, measuredCores, usableShare float64) {
-	const nearLimit, fewest = 0.75, 2
+	const nearLimit = 0.75
 	top := e.Levels[len(e.Levels)-1]
 	topShare := top.Use / measuredCores
 	bursts = slices.DeleteFunc(slices.Clone(bursts), func(b Burst) bool {
 		return b.Load > top.Load || math.IsNaN(b.Load+b.CPU+b.Traffic+b.SteadyTraffic)
 	})
-	if len(bursts) < fewest || topShare >= nearLimit*min(usableShare, busyShare) {
+	if len(bursts) == 0 || topShare >= nearLimit*min(usableShare, busyShare) {
 		return
 	}
 	busy := busyLevels(bursts)
-	if len(busy) < fewest {
-		a.notef("the bursts are left out, since the host's network traffic did not follow the load; the answer may ask for too many hosts")
+	if doubt := doubtBursts(bursts, busy, e.Levels); doubt != "" {
+		a.notef("the bursts are left out, since %s; the answer may ask for too many hosts", doubt)
 		return
 	}
 	// Below the busy share, the cost lies between the top level's and the bursts'.
@@ -47,6 +47,24 @@ func (a *Answer) useBursts(e *Evidence, bursts []Burst, measuredCores, usableSha
 		busy[i].Use *= factor
 	}
 	e.Steady, e.Levels = e.Levels, busy
+}
+
+// doubtBursts returns why the busy levels should not stand for the steady ones, or "".
+//
+// Traffic misjudges the work of a script whose parts lose different shares of it
+// to the pauses. A gross case shows as a saving beyond what a busy core brings.
+func doubtBursts(bursts []Burst, busy, steady []Level) string {
+	const leastSpan, mostSaving = 0.75, 2.5
+	top := steady[len(steady)-1]
+	switch {
+	case len(bursts) < 2 || !slices.ContainsFunc(bursts, func(b Burst) bool { return b.Load >= leastSpan*top.Load }):
+		return "only the lower levels have them"
+	case len(busy) < 2 || highestLoad(busy) < leastSpan*top.Load:
+		return "the host's network traffic did not follow the load"
+	case top.Use > mostSaving*fitProportion(busy).at(top.Load):
+		return "they cost too little to be believed, as when pauses change the script's mix of work"
+	}
+	return ""
 }
 
 // busyLevels scales each burst's CPU use up to the level's whole work:
@@ -93,12 +111,12 @@ func backgroundTraffic(bursts []Burst) (background float64, followsLoad bool) {
 	return traffic.base, traffic.base < mostBackground*highest && scatter < mostScatter*(lowest+highest)/2
 }
 
-// inBursts reports whether the levels were taken from bursts.
-func (e Evidence) inBursts() bool { return e.Steady != nil }
+// InBursts reports whether the levels were taken from bursts.
+func (e Evidence) InBursts() bool { return e.Steady != nil }
 
 // asMeasured returns the levels at a steady pace.
 func (e Evidence) asMeasured() []Level {
-	if e.inBursts() {
+	if e.InBursts() {
 		return e.Steady
 	}
 	return e.Levels

@@ -7,10 +7,10 @@ import (
 	"testing"
 )
 
-// bursting returns a pre-run whose six steady levels cost 0.0005 cores for each
-// unit of load, and whose bursts do seven tenths of the work at the given use.
+// bursting returns a pre-run whose six steady levels lie on a line up to 0.3 cores,
+// and whose bursts do seven tenths of the work at the given use.
 func bursting(busy func(load float64) float64, background float64) Prerun {
-	prerun := cpuOnly(measured(6, func(load float64) float64 { return load / 2000 }))
+	prerun := cpuOnly(measured(6, func(load float64) float64 { return 0.06 + load/2500 }))
 	for _, s := range measured(6, busy) {
 		prerun.Bursts = append(prerun.Bursts, Burst{
 			Load: s.Load, CPU: 0.7 * s.Use, Traffic: background + 0.7*30*s.Load, SteadyTraffic: background + 30*s.Load,
@@ -44,16 +44,18 @@ func TestBursts(t *testing.T) {
 		"more cores":        {bursting(halfTheCost, 0), Question{Host: Amounts{CPU: 1.5}, Measured: Amounts{CPU: 1}}, Proportional, 4800, ""},
 		// 55 % is halfway from the top level's 30 % to 80 %, so the cost is halfway too.
 		"a lower share":    {bursting(halfTheCost, 0), Question{Usable: Amounts{CPU: 0.55}}, Proportional, 0.55 / 0.000375, ""},
-		"limit was probed": {bursting(halfTheCost, 0), Question{Usable: Amounts{CPU: 0.35}}, Linear, 700, ""},
+		"limit was probed": {bursting(halfTheCost, 0), Question{Usable: Amounts{CPU: 0.35}}, Linear, 725, ""},
 		"memory is a line": {withMemory, Question{Host: Amounts{CPU: 1, Memory: 1500}}, Proportional, 1000, ""},
 		// Through the origin, the slope is 1/4000 + 0.01·Σx/Σx² = 1/4000 + 0.01·2100/910000.
 		"short bursts":     {bursting(func(l float64) float64 { return 0.01 + l/4000 }, 0), Question{}, Proportional, 0.8 / (1.0/4000 + 21.0/910000), ""},
 		"large fixed cost": {bursting(func(l float64) float64 { return 0.1 + l/4000 }, 0), Question{}, Linear, 2800, ""},
 		"dearer at scale":  {bursting(func(l float64) float64 { return 0.8 * math.Pow(l/2000, 1.2) }, 0), Question{}, Power, 2000, ""},
 		"a level is lost":  {changed(func(i int, b *Burst) { b.CPU += []float64{0, math.NaN()}[i/5] }), Question{}, Proportional, 3200, ""},
-		"no traffic":       {changed(func(_ int, b *Burst) { b.Traffic, b.SteadyTraffic = 0, 0 }), Question{}, Linear, 1600, unused},
-		"busy network":     {bursting(halfTheCost, 1e6), Question{}, Linear, 1600, unused},
-		"a download":       {changed(func(i int, b *Burst) { b.SteadyTraffic += 2e4 * float64(i%2) }), Question{}, Linear, 1600, unused},
+		"no traffic":       {changed(func(_ int, b *Burst) { b.Traffic, b.SteadyTraffic = 0, 0 }), Question{}, Linear, 1850, unused},
+		"busy network":     {bursting(halfTheCost, 1e6), Question{}, Linear, 1850, unused},
+		"a download":       {changed(func(i int, b *Burst) { b.SteadyTraffic += 2e4 * float64(i%2) }), Question{}, Linear, 1850, unused},
+		"only low levels":  {changed(func(i int, b *Burst) { b.CPU += []float64{0, math.NaN()}[i/3] }), Question{}, Linear, 1850, unused},
+		"too cheap":        {bursting(func(l float64) float64 { return l / 6000 }, 0), Question{}, Linear, 1850, unused},
 		"a short download": {changed(func(i int, b *Burst) { b.Traffic += 4e3 * float64(i/5) }), Question{}, Proportional, 3200, ""},
 	} {
 		if c.question.Load = 10_000; c.question.Host == nil {

@@ -98,7 +98,7 @@ func margin(m Model, e Evidence, load float64, seed uint64) float64 {
 			shape *= math.Log(reach) / math.Log(math.Sqrt(holdoutReach(levels)))
 		}
 	}
-	if e.inBursts() {
+	if e.InBursts() {
 		shape = math.Hypot(shape, 1.96*burstError)
 	}
 	if width := math.Hypot(noise, shape); !math.IsNaN(width) {

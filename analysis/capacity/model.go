@@ -45,7 +45,7 @@ func (m Model) fit(levels []Level, seed uint64) Curve {
 // on returns the model that stands for m on a resource. Only the cost in bursts
 // is proportional: steady use has a fixed part, and memory a large one.
 func (m Model) on(e Evidence) Model {
-	if m == Proportional && !e.inBursts() {
+	if m == Proportional && !e.InBursts() {
 		return Linear
 	}
 	return m

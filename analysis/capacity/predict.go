@@ -27,7 +27,7 @@ func Predict(prerun Prerun, q Question) (*Answer, error) {
 		return nil, fmt.Errorf("the generator needs more %s than is usable on this host before it makes any load", tightest.Resource)
 	}
 	models := Models
-	if !slices.ContainsFunc(a.Evidence, Evidence.inBursts) {
+	if !slices.ContainsFunc(a.Evidence, Evidence.InBursts) {
 		models = Models[1:]
 	}
 	for _, m := range models {

@@ -17,9 +17,8 @@ import (
 // that they neither sleep nor slow down, until the returned process is stopped
 // or ctx ends. Its loops have the lowest priority, and give way to all else.
 func (p *Process) KeepCoresAwake(ctx context.Context) (*Process, error) {
-	// Go lowers GOMAXPROCS to a container's quota, which the loops would use up.
-	if runtime.GOMAXPROCS(0) < runtime.NumCPU() {
-		return nil, errors.New("a CPU quota or GOMAXPROCS limits this process")
+	if underQuota() {
+		return nil, errors.New("a CPU quota or GOMAXPROCS limits this process, and the loops would use it up")
 	}
 	cores := p.family.cores()
 	pids, output, err := os.Pipe()
@@ -37,6 +36,19 @@ func (p *Process) KeepCoresAwake(ctx context.Context) (*Process, error) {
 		return nil, errors.Join(err, loops.Stop())
 	}
 	return loops, nil
+}
+
+// underQuota reports whether CPU time is rationed. Go lowers GOMAXPROCS to the quota
+// of any cgroup, but rounds it up and stops at 2, so a container's own is read too.
+func underQuota() bool {
+	for _, path := range []string{"/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us"} {
+		text, _ := os.ReadFile(path)
+		var microseconds int // no quota is "max", or -1
+		if _, _ = fmt.Sscan(string(text), &microseconds); microseconds > 0 {
+			return true
+		}
+	}
+	return runtime.GOMAXPROCS(0) < runtime.NumCPU()
 }
 
 // cores returns the cores on which some member may run.

@@ -48,6 +48,9 @@ func TestPulsePausesChildrenAndLeavesThemRunning(t *testing.T) {
 
 func TestEachCoreGetsOneIdleLoop(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.NumCPU()))
+	if underQuota() {
+		t.Skip("no loops run under a CPU quota")
+	}
 	p, err := Command{Line: "sleep 60"}.Start(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -24,6 +24,10 @@ func fromTable(name string, t *run.Table, o Options) (*recording, error) {
 			r.use[resource] = use
 		}
 	}
+	// Any other CPU column, such as the host's, was not paused or holds the idle loops.
+	if named := o.Columns[string(capacity.CPU)]; named == "" || sameName(named)(run.Metric{Name: generatorCPU}) {
+		r.bursts = burstsIn(t)
+	}
 	values := func(names ...string) []float64 {
 		if i, found := columnNamed(t, names...); found {
 			return t.Values(i)

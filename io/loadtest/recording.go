@@ -119,9 +119,5 @@ func openRun(ctx context.Context, path string, o Options) (*recording, error) {
 		return nil, err
 	}
 	r.warm = stored.Source == probeSource
-	// Any other CPU column, such as the host's, was not paused or holds the idle loops.
-	if named := o.Columns[string(capacity.CPU)]; named == "" || sameName(named)(run.Metric{Name: generatorCPU}) {
-		r.bursts = burstsIn(stored.Metrics)
-	}
 	return r, nil
 }

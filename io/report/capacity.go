@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/faultline-dev/faultline/analysis/capacity"
 )
@@ -31,7 +32,7 @@ func CapacityTable(a *capacity.Answer, unit string) *Table {
 	t.Title = fmt.Sprintf("Hosts for %s %s: %d (%s)", exact(a.Load), unit, best.Hosts, interval)
 	t.Notes = []string{fmt.Sprintf("By the %s model, %s runs out first, at %s %s per host: %.1f times the highest load fitted.",
 		best.Model, best.Limit, Readable(best.PerHost), unit, best.Reach)}
-	if best.Model == capacity.Proportional && best.Limit == capacity.CPU {
+	if best.Limit == capacity.CPU && slices.ContainsFunc(a.Evidence, capacity.Evidence.InBursts) {
 		t.Notes = append(t.Notes, "CPU is fitted at its cost in bursts. Low levels cost more there, so linear and power tend to promise too much.")
 	}
 	return t
