@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 	"github.com/faultline-dev/faultline/analysis/run"
 	"github.com/faultline-dev/faultline/cmd/cli"
 	"github.com/faultline-dev/faultline/cmd/testshop/shoptest"
@@ -38,7 +39,7 @@ func TestShortCampaign(t *testing.T) {
 		}
 		fault := r.Faults[0]
 		before, during, _ := phases(t, r, fault)
-		if rise := slices.Max(present(during)) - median(before); rise < rises[fault.Type] || math.IsNaN(rise) {
+		if rise := slices.Max(series.Present(during)) - median(before); rise < rises[fault.Type] || math.IsNaN(rise) {
 			t.Errorf("%s: %s rose by %v: %v, then %v", r.Name, fault.Metric, rise, before, during)
 		}
 		delete(rises, fault.Type)

@@ -2,12 +2,12 @@ package datasets_test
 
 import (
 	"io/fs"
-	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 	"github.com/faultline-dev/faultline/analysis/run"
 	"github.com/faultline-dev/faultline/datasets"
 	"github.com/faultline-dev/faultline/io/store"
@@ -93,10 +93,8 @@ func phases(t *testing.T, r *run.Run, fault run.Fault) (before, during, after []
 	return values[:start], values[start:end], values[end:]
 }
 
-func present(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
-
 func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(present(values)))
+	sorted := slices.Sorted(slices.Values(series.Present(values)))
 	return sorted[len(sorted)/2]
 }
 

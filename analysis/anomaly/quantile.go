@@ -4,13 +4,15 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 )
 
 // Quartiles returns the lower quartile, the median and the upper quartile of
 // the values that are present, or NaN if none is. It interpolates as NumPy and R
 // do by default, which gonum's kinds do not.
 func Quartiles(values []float64) (lower, median, upper float64) {
-	present := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	present := series.Present(values)
 	if len(present) == 0 {
 		return math.NaN(), math.NaN(), math.NaN()
 	}

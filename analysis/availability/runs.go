@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 	"github.com/faultline-dev/faultline/analysis/run"
 )
 
@@ -90,7 +91,7 @@ func meanShare(rows *run.Table, indicator string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	values := slices.DeleteFunc(slices.Clone(rows.Values(column)), math.IsNaN)
+	values := series.Present(rows.Values(column))
 	if len(values) == 0 || slices.Min(values) < 0 || slices.Max(values) > 100 {
 		return 0, fmt.Errorf("%s does not hold a share of successes while the faults last", indicator)
 	}

@@ -42,11 +42,16 @@ func (a *Answer) useBursts(e *Evidence, bursts []Burst, measuredCores, usableSha
 	}
 	// Below the busy share, the cost lies between the top level's and the bursts'.
 	idleness := max(0, (busyShare-usableShare)/(busyShare-topShare))
-	factor := 1 + idleness*(top.Use/fitProportion(busy).at(top.Load)-1)
+	factor := 1 + idleness*(saving(top, busy)-1)
 	for i := range busy {
 		busy[i].Use *= factor
 	}
 	e.Steady, e.Levels = e.Levels, busy
+}
+
+// saving is how many times as much a steady level uses as it would at the cost in bursts.
+func saving(steady Level, busy []Level) float64 {
+	return steady.Use / fitProportion(busy).at(steady.Load)
 }
 
 // doubtBursts returns why the busy levels should not stand for the steady ones, or "".
@@ -61,7 +66,7 @@ func doubtBursts(bursts []Burst, busy, steady []Level) string {
 		return "only the lower levels have them"
 	case len(busy) < 2 || highestLoad(busy) < leastSpan*top.Load:
 		return "the host's network traffic did not follow the load"
-	case top.Use > mostSaving*fitProportion(busy).at(top.Load):
+	case saving(top, busy) > mostSaving:
 		return "they cost too little to be believed, as when pauses change the script's mix of work"
 	}
 	return ""

@@ -57,6 +57,10 @@ func (in *Incident) mostDegraded(candidate func(run.Metric) bool, seed uint64) i
 		sum := sha256.Sum256(fmt.Appendln(nil, seed, in.Time(in.Onset), in.Table.Rows(), in.Metric(column).Name))
 		return sum[:]
 	}
+	// A tie goes by the values and then by lot, so that neither order nor names decide it.
+	winsTie := func(a, b int) bool {
+		return cmp.Or(slices.Compare(in.Table.Values(a), in.Table.Values(b)), bytes.Compare(lot(a), lot(b))) > 0
+	}
 	best, strongest := -1, 0.0
 	for column, m := range in.Table.Metrics() {
 		values := in.Table.Values(column)
@@ -64,8 +68,7 @@ func (in *Incident) mostDegraded(candidate func(run.Metric) bool, seed uint64) i
 			continue
 		}
 		strength := gauge.Measure(values, m).Strength
-		// A tie goes by the values and then by lot, so that neither order nor names decide it.
-		if best < 0 || cmp.Or(cmp.Compare(strength, strongest), slices.Compare(values, in.Table.Values(best)), bytes.Compare(lot(column), lot(best))) > 0 {
+		if order := cmp.Compare(strength, strongest); best < 0 || order > 0 || order == 0 && winsTie(column, best) {
 			best, strongest = column, strength
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/faultline-dev/faultline/analysis/anomaly"
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 	"github.com/faultline-dev/faultline/analysis/incident"
 	"github.com/faultline-dev/faultline/analysis/run"
 )
@@ -84,5 +85,5 @@ func present(values []float64) []float64 {
 	if !floats.HasNaN(values) {
 		return values
 	}
-	return slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	return series.Present(values)
 }

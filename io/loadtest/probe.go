@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 	"github.com/faultline-dev/faultline/analysis/run"
 	"github.com/faultline-dev/faultline/io/collect"
 	"github.com/faultline-dev/faultline/io/command"
@@ -197,5 +198,5 @@ func (p Probe) coresOf(level *run.Table) float64 {
 		return math.NaN()
 	}
 	hold := level.Values(i)[p.warmupRows():min(p.steadyRows(), level.Rows())]
-	return stat.Mean(slices.DeleteFunc(slices.Clone(hold), math.IsNaN), nil)
+	return stat.Mean(series.Present(hold), nil)
 }

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 	"github.com/faultline-dev/faultline/analysis/capacity"
 	"github.com/faultline-dev/faultline/io/collect"
 	"github.com/faultline-dev/faultline/io/loadtest"
@@ -48,7 +49,7 @@ func heldIn(t *testing.T, path string) (levels []held) {
 		return r.Metrics.Values(i)
 	}
 	loads := column(loadtest.LoadColumn)
-	for _, load := range slices.Compact(slices.DeleteFunc(slices.Clone(loads), math.IsNaN)) {
+	for _, load := range slices.Compact(series.Present(loads)) {
 		mean := func(name string) float64 {
 			var values []float64
 			for row, value := range column(name) {

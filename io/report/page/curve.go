@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/faultline-dev/faultline/analysis/baseline/series"
 	"github.com/faultline-dev/faultline/analysis/rank"
 )
 
@@ -22,7 +23,7 @@ func firstRowShown(c *rank.Case) int {
 func newCurve(c *rank.Case, column int) Curve {
 	values := peaks(c.Table.Values(column)[firstRowShown(c):])
 	curve := Curve{Name: c.Metric(column).Name, Levels: make([]byte, len(values))}
-	if known := slices.DeleteFunc(slices.Clone(values), math.IsNaN); len(known) > 0 {
+	if known := series.Present(values); len(known) > 0 {
 		curve.Low, curve.High = slices.Min(known), slices.Max(known)
 	}
 	for i, value := range values {
@@ -43,7 +44,7 @@ func peaks(values []float64) []float64 {
 	const stretches = curvePoints / 2
 	var kept []float64
 	for i := range stretches {
-		stretch := slices.DeleteFunc(slices.Clone(values[i*len(values)/stretches:(i+1)*len(values)/stretches]), math.IsNaN)
+		stretch := series.Present(values[i*len(values)/stretches : (i+1)*len(values)/stretches])
 		if len(stretch) == 0 {
 			kept = append(kept, math.NaN(), math.NaN())
 			continue
